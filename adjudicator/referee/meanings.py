@@ -202,7 +202,8 @@ class Meanings:
         meanings = [(verb, action) for verb, action in self.of(state, task) if verb.opens_phase]
         if not meanings:
             return False if next(self.guesses.candidates(state, task), None) else None
-        return any(not state.force(action).at_fault for _, action in meanings)
+        # What only a player's absence would excuse may be a plain move of a later phase.
+        return any(not any(each.is_fault for each in state.force(a).objections) for _, a in meanings)
 
     def _side_of(self, task: Task, state: State, even_at_fault: bool) -> str | None:
         meanings = self.of(state, task)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Form
-from adjudicator.engine.findings import listed, note
+from adjudicator.engine.findings import listed, note, unchecked
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.referee.reading import Reading
@@ -65,15 +65,14 @@ def both_ways(reading: Reading, staged: Reading, last: Entry, price: float) -> t
     stops = listed(title(place) for drag in drags[:-1] if (place := drag.state[id_].place))
     seen = f"{unit.name} was first dropped in {stops}, and going that way it cannot get round "
 
-    def told(code: str, how: str) -> Deed:
-        message = f"{seen}{listed(map(title, spared))}. {how}"
-        return Deed(
-            None,
-            last.deed.at,
-            remarks=(note(code, message, pieces=(last.state[id_],), places=tuple(spared)),),
-        )
+    def told(code: str, how: str, is_sure: bool = True) -> Deed:
+        message, ruling = f"{seen}{listed(map(title, spared))}. {how}", note if is_sure else unchecked
+        remark = ruling(code, message, pieces=(last.state[id_],), places=tuple(spared))
+        return Deed(None, last.deed.at, remarks=(remark,))
 
-    slip = told(OVERSHOT, "I take that for a slip. To take a place in passing, put the unit down in it.")
+    # Who holds a place can decide the game, and a unit that goes there and turns back may have meant to.
+    advice = "To take a place in passing, put the unit down in it."
+    slip = told(OVERSHOT, f"I take that for a slip. {advice}", is_sure=is_put_back)
     straight = reading.revised(passed[:-1], start, trail.then(slip), price)
     staged = staged.adding(told(BY_STAGES, "I take that for its route."), 0)
     if _leads_on(unit.place, [drag.state[id_].place for drag in drags]):

@@ -121,10 +121,19 @@ class LeftToPlayers(WarVerb):
         state[STRUCK] |= self.terms.advanced and procedure in ("", "efficiency", "strike", "special-forces")
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        """A ship or a helicopter is no unit, but its moves matter as much."""
-        if action.verb != Otherwise.id or action.form is not Form.DRAG or not state.moment.turn:
+        """A ship or a helicopter is no unit, but its moves and its steps matter as much."""
+        if action.verb != Otherwise.id or action.form not in (Form.DRAG, Form.FLIP) or not state.moment.turn:
             return
         piece, theatre = state[action.piece], self.theatre
+        is_followed = not (self.terms.advanced or state[BY_HAND] or "air-defense" in state[BEGUN])
+        if (
+            action.form is Form.FLIP
+            and is_followed
+            and is_a(piece, "helicopter")
+            and theatre.is_in_play(piece.place)
+        ):
+            message = f"{piece.name} was turned over in {state.phase.name}, for no reason that I followed."
+            yield unchecked("helicopter.unknown", message, rule="S6.5", pieces=(piece,))
         start, end = (
             place and theatre.is_in_play(place) and theatre.ground_of(place)
             for place in (piece.place, action.place)

@@ -66,7 +66,12 @@ class WarResult(ResultVerb, WarRule):
         if action.amount is not None:
             state = self._reworked(state.draft(), action)
             yield silent(unlikely=price_of(self.battles.concerning(state, action.piece)[0][0]))
-        yield from super().objections(state, action)
+        found = [*super().objections(state, action)]
+        yield from found
+        if any(each.is_fault for each in found) and (pair := self.battle_for(state, action)):
+            untouched = all(party.now == party.units for party in pair[0].parties)
+            if untouched and cell_of(pair[0]).is_guess:
+                yield silent("Only a plain die shows that the attack was made.", unlikely=slips.RARE)
 
     def perform(self, state: State, action: Action) -> None:
         self.carry_out(self._reworked(state, action), action)

@@ -19,7 +19,7 @@ from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUP
 from adjudicator.games.next_war_poland.combat.heard import Heard, hear
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
 from adjudicator.games.next_war_poland.combat.spending import Spending
-from adjudicator.games.next_war_poland.combat.spoken import Hearing
+from adjudicator.games.next_war_poland.combat.spoken import LINES, Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
@@ -157,7 +157,9 @@ class Combat(CombatRoll, WarRule):
     def _may_be_for_nothing(self, state: State, action: Action) -> bool:
         """Whether a plain die in the defender's log is all that shows a declared attack to have been made."""
         is_others = action.by not in ("", self.side_of(state, action))
-        return is_others and not fired_at_over(state, action.place) and self._heard(state, action).is_silent
+        since = (line for line in state[LINES] if line.waiting == action.place and not line.is_old)
+        is_spoken_of = any(not remark.is_tentative for line in since for remark in line.remarks)
+        return is_others and not (fired_at_over(state, action.place) or is_spoken_of)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
