@@ -74,6 +74,8 @@ DIE_IGNORED = 12.0
 DIE_PASSED_OVER = 24.0
 DIE_DISOWNED = 8.0
 """The same where the game was waiting for it, and where its roller then says that it was a slip."""
+DIE_FOR_LATER = 14.0
+"""The game was waiting for it, but it has a use in a later phase. The forgotten button is charged as well."""
 UNSEEN = 4.0
 """An action is shown only by what follows it."""
 SPOKEN_OF = -2.0

@@ -21,7 +21,9 @@ class PlainDice:
     def kept_for_later(self, reading: Reading, task: Task, best: Entry | None) -> Reading:
         """The reading, as it must be if the die is for a later phase than its best meaning's."""
         is_due = best and (_is_awaited(reading.state, best) or self._is_called_for(task, best))
-        return self._passing_over(reading, task, best) if best and is_due else reading
+        if not (best and is_due):
+            return reading
+        return self._passing_over(reading, task, best, slips.DIE_FOR_LATER)
 
     def is_rolled_for_with(self, dice: int) -> bool:
         """Whether anything is rolled for with that many."""
@@ -62,14 +64,16 @@ class PlainDice:
         deed = Deed(None, task.at, remarks=(doubt,), strained=True)
         return found.then(self.trails.enter(found.trail, deed), doubt.unlikely)
 
-    def _passing_over(self, reading: Reading, task: Task, awaited: Entry) -> Reading:
+    def _passing_over(
+        self, reading: Reading, task: Task, awaited: Entry, price: float = slips.DIE_PASSED_OVER
+    ) -> Reading:
         assert awaited.deed.action
         waiting = reading.state.words(awaited.deed.action)
         doubt = unchecked(
             "dice.passed-over", f"The play fits only if the {task.sign.total} was not the {waiting}."
         )
         entry = self.trails.enter(reading.trail, Deed(None, task.at, remarks=(doubt,), strained=True))
-        entry.price = slips.DIE_DISOWNED if self.timeline.talk(task.at).disowns else slips.DIE_PASSED_OVER
+        entry.price = slips.DIE_DISOWNED if self.timeline.talk(task.at).disowns else price
         return reading.then(entry)
 
     def _is_called_for(self, task: Task, entry: Entry) -> bool:

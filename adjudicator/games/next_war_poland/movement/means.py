@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import ClassVar
 
 from adjudicator.engine import slips
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.findings import Cause, Finding
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
@@ -68,6 +69,13 @@ class UnsaidMeans(Means):
         )
         for id_ in sorted(hints.handled - {state[LAST_MOVED]}):
             yield from self._flights(state, id_)
+        if state[LAST_MOVED] not in hints.handled and self._is_shot_up(state[LAST_MOVED], hints):
+            yield from self.guesses(state)
+
+    def _is_shot_up(self, id_: str, hints: Hints) -> bool:
+        """Whether it is turned over before any attack, though other things may be done first."""
+        soon = takewhile(lambda sign: sign.form is not Form.AIM and sign.option != COMBAT, hints.next_signs)
+        return any(sign.form is Form.FLIP and sign.piece == id_ for sign in soon)
 
     def guesses(self, state: State) -> Iterator[Action]:
         return self._flights(state, state[LAST_MOVED])
