@@ -144,3 +144,8 @@ def test_artillery_may_follow_an_advance_once_and_at_once(then, follows):
     referee = judge(ADVANCED + then)
     assert accusations(referee) == []
     assert any(action.verb == "follow-advance" for action in referee.state.actions()) == follows
+
+
+def test_a_victor_that_is_rebuilt_and_then_nudged_owes_no_loss():
+    plays, _ = honest_game(opening("next-war-poland", "suwalki-gap"), seed=29167)
+    assert accusations(Referee(plays)) == []

@@ -35,6 +35,8 @@ class AdvanceAfterCombat(WarResult, Advance):
             return super().answers(state, seen, battle, party)
         if party.side != battle.attackers.side or not is_on_map(to) or battle.is_closed:
             return False
+        if unit.steps > party.now[unit.id].steps:
+            return False  # It has been rebuilt since, so its time to advance is long over.
         if battle.moment == state.moment and (to == battle.target or unit.id in have_attacked(state)):
             return True
         # In a later segment, or by a unit that is only supposed to have attacked, it must be a possible advance.
