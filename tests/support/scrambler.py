@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 from adjudicator.engine.actions import COMBAT, Form
+from adjudicator.referee.overshoots import taken_in_passing
 from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
@@ -100,6 +101,9 @@ class Scrambler:
         early = following and self.presses_early(turn, following)
         if early:
             self.press(following.after)
+        # Tidy players do as the manual asks, and put a unit down in what it takes on its way.
+        for place in taken_in_passing(before, after) if action.verb == "move" and not self.slips else ():
+            self.write(ev.Moved(action.piece, place))
         self.show(before, action, after)
         changed = (
             after.position.pieces.keys() | before.position.pieces.keys()
