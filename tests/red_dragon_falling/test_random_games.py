@@ -24,6 +24,11 @@ def test_nor_is_one_that_is_declared_in_chat_with_plain_dice(seed):
     assert wrong == []
 
 
+def test_a_pass_in_the_chat_holds_when_the_next_log_has_both_players_in_it():
+    referee, _ = honest(GAME, 86019, Talkers)
+    assert casebook.faults(referee.rulings) == []
+
+
 @pytest.mark.parametrize("code", CODES)
 def test_a_planted_fault_is_found_at_its_step_and_nothing_else_is(code):
     expected, found = planted(GAME, code, seed=0, to_the_end=False)

@@ -133,7 +133,7 @@ class Pass(DragonVerb):
         """Whether a side has just said that it is done, and plays on. At one table, the words may be the other's."""
         words = state[PASS_WORDS].get(side)
         is_fresh = words and not words.is_answered and said_by(state, side)
-        return bool(words and is_fresh and words.price <= PROBABLY and hints.sign.by == side)
+        return bool(words and is_fresh and words.price <= PROBABLY and hints.sign.by != enemy(side))
 
     def guesses_from(self, state: State, hints: Hints) -> list[Action]:
         return [self._pass(hints.side)]
