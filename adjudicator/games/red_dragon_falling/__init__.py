@@ -9,6 +9,7 @@ from adjudicator.games.red_dragon_falling import (
     attacks,
     bidding,
     capitals,
+    chits,
     combat,
     dam,
     forces,
@@ -28,6 +29,7 @@ from adjudicator.games.red_dragon_falling import (
     taiwan,
     turns,
     undeclared,
+    undeclared_air,
     unexplained,
     unknowns,
 )
@@ -49,7 +51,7 @@ RULES: tuple[type[Rule], ...] = (
     attacks.Plan,
     undeclared.UndeclaredAttack,
     undeclared.AnnouncedAttack,
-    undeclared.UndeclaredAir,
+    undeclared_air.UndeclaredAir,
     attacks.Launch,
     combat.RolledFirst,
     undeclared.AnnouncedLate,
@@ -69,7 +71,7 @@ RULES: tuple[type[Rule], ...] = (
     recycling.PutAway,
     capitals.Flee,
     administration.Administration,
-    administration.Chits,
+    chits.Chits,
     mhp_markers.MhpMarker,
     # The next one.
     bidding.Bid,

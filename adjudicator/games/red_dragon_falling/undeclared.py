@@ -1,25 +1,21 @@
-"""Attacks and air support that are declared only in the chat, or are shown only by their dice and their losses."""
+"""Attacks that are declared only in the chat, or are shown only by their dice and their losses."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, product, takewhile, zip_longest
+from collections.abc import Collection, Iterator
+from itertools import chain, islice, product, zip_longest
 from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, listed, names, silent
+from adjudicator.engine.findings import Finding, Owed, ids, names, silent
 from adjudicator.engine.hints import Hints
-from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.announcements import (
     SAID,
-    has_answered,
     heard,
     said_by,
-    said_for,
 )
 from adjudicator.games.red_dragon_falling.attacks import (
     LAST_TARGET,
@@ -30,25 +26,21 @@ from adjudicator.games.red_dragon_falling.attacks import (
     open_attacks,
 )
 from adjudicator.games.red_dragon_falling.combat import RolledFirst
+from adjudicator.games.red_dragon_falling.coming_losses import about_to_be_lost, moves_a_unit, with_losses
 from adjudicator.games.red_dragon_falling.declarations import declared_by
 from adjudicator.games.red_dragon_falling.forces import (
-    AIR,
-    air,
     hex_of,
     holder,
     is_a,
     side_of,
     units_at,
 )
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_turn_held_up, rolled_together
-from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.ledger import account, note_guess
+from adjudicator.games.red_dragon_falling.hooks import is_turn_held_up, rolled_together
+from adjudicator.games.red_dragon_falling.ledger import note_guess
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import LAST_ROLL, UNRECYCLED
-from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, space, who
-from adjudicator.games.red_dragon_falling.vocabulary import own_air
+from adjudicator.games.red_dragon_falling.terms import SIDES, enemy
 from adjudicator.rules.inferred import selections
-from adjudicator.rules.secrets import REVEALED
 from wargame.places import Place
 
 MOST_GUESSES = 12
@@ -59,66 +51,19 @@ INFERRED = Leeway(
 )
 
 
-def _moves_a_unit(state: State, sign: Action) -> bool:
-    return sign.form is Form.DRAG and state[sign.piece].is_unit and is_on_map(sign.place)
-
-
 def _is_attack_die(sign: Action) -> bool:
     return bool(sign.dice) and sign.option in ("", "combat", "garrison-roll")
 
 
-def _coming_signs(state: State, hints: Hints) -> list[Action]:
-    """Without nudges that are put back at once."""
-    found: list[Action] = []
-    for sign in (sign for sign in hints.next_signs if not sign.pieces or sign.piece in state.position):
-        is_back = sign.form is Form.DRAG and sign.place == state[sign.piece].place
-        if is_back and found[1:] and found[-1].form is Form.DRAG and found[-1].piece == sign.piece:
-            found.pop()
-        else:
-            found.append(sign)
-    return found
-
-
-def _with_losses(state: State, hints: Hints, attacker: str) -> Hints:
-    """Only a loss, a capture or a reduction is handled as a result. It is late after a sign of another action."""
-    soon, later, signs = set[str](), set[str](), _coming_signs(state, hints)
-    found, has_paid = soon, any(attack.side == attacker for attack in open_attacks(state).values())
-    once_paid = account(state, attacker).balance - (not has_paid)
-    for sign in signs:
-        is_beaten = sign.form is Form.FLIP and is_a(state, "static, taiwanese", state[sign.piece])
-        if (is_beaten or shows_loss(state, sign)) and sign.piece not in soon:
-            found.add(sign.piece)
-        elif (
-            sign.form in (Form.AIM, Form.PRESS)
-            or (sign.form is Form.DIAL and soon)
-            or sign.piece == f"{enemy(attacker)}-mhp"
-            or (sign.piece == f"{attacker}-mhp" and (space(sign.place, "mhp") or once_paid) < once_paid)
-            or _moves_a_unit(state, sign)
-        ):
-            found = later
-    before_next_roll = takewhile(lambda sign: not sign.dice, signs[1:])
-    flown = (sign.place for sign in before_next_roll if sign.form is Form.DRAG and sign.piece in state[AIR])
-    places = {*state[FLOWN].values(), *flown, *(hex_of(state, state[id_]) for id_ in soon)}
-    return hints._replace(
-        handled=frozenset(soon), handled_later=frozenset(later), places=frozenset(places), next_signs=signs
-    )
-
-
-def _lost(pieces: Iterable[Piece], hints: Hints) -> list[Piece]:
-    """Those that are about to be, in the order that they go."""
-    lost = {each.id: each for each in pieces if each.id in hints.handled or each.id in hints.handled_later}
-    return [lost.pop(sign.piece) for sign in hints.next_signs if sign.piece in lost]
-
-
 def _enters_for_good(state: State, hints: Hints, target: Place) -> bool:
     sign = hints.sign
-    if not (_moves_a_unit(state, sign) and sign.place == target):
+    if not (moves_a_unit(state, sign) and sign.place == target):
         return False
     return not any(each.piece == sign.piece and each.form is Form.DRAG for each in hints.next_signs[1:])
 
 
 def _hints_of_attack(state: State, hints: Hints, side: str) -> Hints:
-    said, hints = declared_by(state, side), _with_losses(state, hints, side)
+    said, hints = declared_by(state, side), with_losses(state, hints, side)
     aims = [t for t in said.targets if said.about(t) and (said.sent(t) or t in said.able)]
 
     def names_piece(unit: Piece) -> bool:
@@ -135,7 +80,9 @@ def _hints_of_attack(state: State, hints: Hints, side: str) -> Hints:
     return heard(hints, side, said.is_spoken or bool(aims))._replace(
         names_piece=names_piece,
         names_place=said.targets.__contains__,
-        picked=frozenset((*ids(sent), *ids(filter(said.is_named, _lost(said.own, hints))), *unclear)),
+        picked=frozenset(
+            (*ids(sent), *ids(filter(said.is_named, about_to_be_lost(said.own, hints))), *unclear)
+        ),
         handled=hints.handled - unclear,
         handled_later=hints.handled_later | unclear,
         is_fresh=bool(aims),
@@ -151,7 +98,7 @@ def _forces(state: State, hints: Hints, target: Place) -> Iterator[tuple[str, ..
     armies = [unit for unit in able if not is_a(state, "division", unit) and unit not in sent]
     likely = ids(unit for unit in armies if said.goes_without_saying(unit, target))
     # The last to be lost may belong to the next attack.
-    lost = ids(_lost(divisions, hints))
+    lost = ids(about_to_be_lost(divisions, hints))
     soon = tuple(id_ for id_ in lost if id_ in hints.handled)
     helpers = [soon, *(lost[:count] for count in range(len(lost), -1, -1))]
     helpers += [ids([unit for unit in divisions if said.is_named(unit)][:1])]
@@ -260,7 +207,9 @@ class UndeclaredAttack(Plan):
         defenders = units_at(state, target)
         if hints.sign.option == "garrison-roll" and hints.sign.piece not in ids(defenders):
             return []
-        is_borne_out = hints.names_place(target) or target in hints.places or _lost(defenders, hints)
+        is_borne_out = (
+            hints.names_place(target) or target in hints.places or about_to_be_lost(defenders, hints)
+        )
         forces = dict.fromkeys(islice(_forces(state, hints, target), MOST_GUESSES))
         return [
             Action(self.id, Form.AIM, f, target, option="" if is_borne_out else UNSUPPORTED) for f in forces
@@ -277,7 +226,7 @@ class UndeclaredAttack(Plan):
         if is_turn_held_up(state):
             yield silent("rolls that are paid for are waiting for this die", unlikely=slips.VERY_RARE)
         following = next((each for each in hints.next_signs[1:] if not each.piece.endswith("-mhp")), None)
-        if following and _moves_a_unit(state, following) and not (hints.spoken or hints.sign.option):
+        if following and moves_a_unit(state, following) and not (hints.spoken or hints.sign.option):
             yield silent("the die may be for the move that follows", unlikely=slips.OCCASIONAL)
         if state[UNRECYCLED] and not hints.sign.option:
             yield silent("the die may be for a loss", unlikely=slips.UNUSUAL)
@@ -353,88 +302,3 @@ class AnnouncedLate(RolledFirst):
 
     def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
         return _against_declaration(state, guess, hints)
-
-
-class UndeclaredAir(DragonVerb):
-    """It counts as a number that was dialled, so its owner is still to show which corps they were."""
-
-    id = "undeclared-air"
-    unseen = Leeway(
-        "air.inferred",
-        "No air corps was dialled or put on the map. From the chat and the play, I take it that {}.",
-        price=-slips.OCCASIONAL,
-    )
-    unseen_before = ("combat-roll", "unrolled-attack")
-    always_lost = "air"
-
-    def may_be_shown_by(self, state: State, sign: Action) -> bool:
-        is_result = sign.dice or sign.form is Form.FLIP or shows_loss(state, sign)
-        return bool(is_result and state[AIR] and open_attacks(state))
-
-    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
-        for target, attack in open_attacks(state).items():
-            sorties = Sorties(state, target)
-            if unshown := [side for side in SIDES if air(state, side) and not sorties.is_shown(state, side)]:
-                attacker = attacking_side(state, target, attack)
-                own = heard(_with_losses(state, hints, attacker), attacker, False)
-                named = [c for s in unshown for c in _held(state, s, own)[: _said(state, s, target) or 0]]
-                yield own._replace(names_piece=named.__contains__, places=frozenset([target]))
-
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        (target,) = hints.places
-        assert target
-        for corps in product(*(self._may_have_sent(state, hints, target, side) for side in SIDES)):
-            if any(corps):
-                yield self.action(*chain(*corps), place=target)
-
-    def _may_have_sent(self, state: State, hints: Hints, target: Place, side: str) -> list[list[Piece]]:
-        """None stands for no more than is known already."""
-        sorties, held, said = Sorties(state, target), _held(state, side, hints), _said(state, side, target)
-        if sorties.is_shown(state, side):
-            return [[]]
-        numbers = {*range(len(_lost(held, hints)) + 1), *(range(len(held) + 1) if said is None else [said])}
-        return [[], *(held[:n] for n in sorted(numbers) if sorties.number[side] < n <= len(held))]
-
-    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
-        assert guess.place
-        for side in SIDES:
-            sent = {id_ for id_ in guess.pieces if state[AIR][id_] == side}
-            if sent - hints.handled and _air_said(state, side, guess.place)[-1:] == [0]:
-                yield silent(f"{who(side)} said that they sent none", unlikely=slips.RARE)
-            if sent and _said(state, side, guess.place) == 0 and _is_overtaken(sent, hints):
-                why = f"nothing shows that {who(side)} sent any until another attack is declared"
-                yield silent(why, unlikely=slips.RARE)
-            is_unasked = side != hints.side == hints.sign.by and not has_answered(state, side, guess.place)
-            if sent and is_unasked:
-                yield silent(f"{who(side)} had no chance to answer", unlikely=slips.OCCASIONAL)
-
-    def _numbers(self, state: State, action: Action) -> dict[str, int]:
-        return Counter(state[AIR][id_] for id_ in action.pieces if id_ in state[AIR])
-
-    def perform(self, state: State, action: Action) -> None:
-        state[REVEALED] = {**state[REVEALED], **{s: str(n) for s, n in self._numbers(state, action).items()}}
-
-    def words(self, state: State, action: Action) -> str:
-        sent = (f"{who(side)} send {number}" for side, number in self._numbers(state, action).items())
-        return f"{listed(sent)} to {named(state, action.place)}"
-
-
-def _held(state: State, side: str, hints: Hints) -> list[Piece]:
-    """A side's air corps, first those that are about to be lost."""
-    return [*dict.fromkeys((*_lost(air(state, side), hints), *air(state, side)))]
-
-
-def _is_overtaken(corps: Collection[str], hints: Hints) -> bool:
-    """Whether a new attack is declared before any of these is handled."""
-    before = takewhile(lambda sign: sign.piece not in corps, hints.next_signs[1:])
-    return any(sign.form is Form.AIM for sign in before)
-
-
-def _air_said(state: State, side: str, target: Place) -> list[int | None]:
-    """The numbers of air corps that a side has spoken of; None for some. `Any air?` asks about the other side's."""
-    remarks = said_for(state, side, target)
-    return [m.amount for r in remarks if (m := own_air(r)) and not (r.is_tentative and m.amount is None)]
-
-
-def _said(state: State, side: str, target: Place) -> int | None:
-    return [0, *_air_said(state, side, target)][-1]
