@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Details, Finding, Owed, illegal, legal, places_of, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
@@ -24,6 +25,7 @@ from adjudicator.games.next_war_poland.territory.control import (
     LANDED,
     OWNERS,
     PERMANENT,
+    UNMARKED,
     Control,
 )
 from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, to_reach
@@ -44,6 +46,8 @@ MODIFIERS = (
 
 TRIED = Fact[Mapping[Place, frozenset[str]]]({}, "turn")
 """Where a roll has been made, and by which units."""
+MARKED = Fact[frozenset[Place]](frozenset(), "turn", about=itself)
+"""Where a Clearing marker has lain."""
 
 
 class Roll(NamedTuple):
@@ -169,6 +173,27 @@ class Clearing(HasOdds, WarRule):
     def after(self, state: State, action: Action) -> None:
         if state[LAST_ROLL] and action.verb != self.id:
             state[LAST_ROLL] = None
+        if action.form is Form.DRAG and "clearing" in state[action.piece].counter.tags:
+            self._note_markers(state)
+
+    def begin_phase(self, state: State) -> None:
+        self._note_markers(state)
+
+    def _note_markers(self, state: State) -> None:
+        markers = (chit for chit in state.position.select("clearing") if chit.on_map)
+        state[MARKED] = state[MARKED].union(places_of(markers))
+
+    def end_phase(self, state: State) -> None:
+        """A control marker there is a claim, and has its own ruling."""
+        for place in places_of(self.leaders(state)):
+            tags = {tag for piece in state.position.at(place) for tag in piece.counter.tags}
+            if tags.isdisjoint({"clearing", "control"}) and place in state[MARKED] - state[DOUBTFUL]:
+                message = (
+                    f"The Clearing marker was taken off {self.at(place)}, and I saw no roll for it. "
+                    "I no longer hold its units to the limits of clearing."
+                )
+                state.say(unchecked("clearing.unknown", message, places=(place,), unlikely=slips.UNUSUAL))
+                state[UNMARKED] |= {place}
 
     def perform(self, state: State, action: Action) -> None:
         if not action.piece:

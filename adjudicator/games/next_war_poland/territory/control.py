@@ -44,6 +44,8 @@ LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
 """Places whose clearing could not be followed, so that the markers are trusted."""
+UNMARKED = Fact[frozenset[Place]](frozenset())
+"""Places that lost their Clearing marker with no roll that I saw. That earns no control."""
 SWEDEN = Fact("")
 """The side that it has joined, or `neutral` once it is sure to stay out."""
 CLAIMS = Fact[Mapping[str, Moment]]({})
@@ -70,6 +72,7 @@ class Control(WarRule):
                 frozenset(pair for pair in state[OWNERS].items() if pair[0] in built_up),
                 frozenset(pair for pair in state[ENTERED].items() if pair[0] in built_up),
                 frozenset((marker.id, marker.place) for marker in markers if marker.on_map),
+                state[DOUBTFUL] | state[UNMARKED],
             )
 
         return state.remember("control", work_out)
@@ -142,7 +145,9 @@ class Control(WarRule):
         is_due = state[ENTERED].get(place) == side and any(
             map(is_combat_unit, self.stack(state, place, side))
         )
-        return is_due or self.chit_in(state, place) is not None
+        return (is_due and place not in state[DOUBTFUL] | state[UNMARKED]) or self.chit_in(
+            state, place
+        ) is not None
 
     def keys_of(self, area: Place) -> tuple[Place, ...]:
         """The hexes whose control decides a Land Area's, if any do."""
