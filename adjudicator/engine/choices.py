@@ -42,7 +42,7 @@ def actions(state: "State") -> list[Action]:
     if state.chosen:
         steps = state.book.verbs[state.chosen.verb].choices(state, state.chosen) or ()
         return [*(action for action in steps if not state.barred(action)), NEVER_MIND]
-    offers = (offer for verb in state.open_verbs() for offer in verb.offers(state))
+    offers = (offer for verb in state.open_verbs() for offer in state.book.verbs[verb].offers(state))
     return [offer for offer in dict.fromkeys(offers) if not state.barred(offer)]
 
 

@@ -1,6 +1,6 @@
 """A game at one instant, and how the rules make the next."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
@@ -12,7 +12,7 @@ from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Finding, Owed, Tally, note
 from adjudicator.engine.memo import Remembering
 from adjudicator.engine.pieces import Piece, Pieces
-from adjudicator.engine.rules import Passage, Rule, Verb
+from adjudicator.engine.rules import Passage, Rule
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.sequence import Moment
@@ -183,10 +183,10 @@ class State(Remembering):
         found: Awake | None = self._memo.get("awake")
         return found or self._memo.setdefault("awake", self.book.awake(self))
 
-    def open_verbs(self) -> Sequence[Verb]:
-        """Those that may have something to offer now."""
+    def open_verbs(self) -> Iterable[str]:
+        """The ids of those that may have something to offer now."""
         duty = self.pressing
-        return [self.book.verbs[id_] for id_ in (duty.verbs if duty else self.awake().offering)]
+        return duty.verbs if duty else self.awake().offering
 
     def has_steps(self, action: Action) -> bool:
         """Whether more of it is still to be chosen."""

@@ -9,7 +9,7 @@ from adjudicator.engine.actions import END_PHASE, Action, Destinations, Form
 from adjudicator.engine.findings import places_of
 from adjudicator.engine.gambles import Gambles
 from adjudicator.players.seat import Seat
-from wargame.grid import Point
+from wargame.grid import PITCH, Point
 from wargame.places import Place
 from wargame.sequence import Moment
 
@@ -23,7 +23,7 @@ STOP, CANCEL, GAMBLE, LOOK_AGAIN = 0.08, 0.08, 0.005, 0.25
 
 @cache
 def _point(place: Place | None) -> Point:
-    return (place.hex[0] + place.hex[1] / 2, place.hex[1] * 0.866) if place and place.hex else (0, 0)
+    return (place.hex[0] + place.hex[1] / 2, place.hex[1] * PITCH) if place and place.hex else (0, 0)
 
 
 class RandomPlayer:

@@ -63,7 +63,7 @@ class Seat:
     @property
     def verbs(self) -> list[str]:
         """Those that may have something to offer, besides ending the phase."""
-        verbs = [*(self.duty.verbs if self.duty else self._state.awake().offering)]
+        verbs = [*self._state.open_verbs()]
         if END_PHASE in verbs:
             verbs.remove(END_PHASE)
         return verbs

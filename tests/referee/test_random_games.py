@@ -86,7 +86,7 @@ def answers(state, action):
     after = state.force(action)
     return (
         state.owed(),
-        [offer for verb in state.open_verbs() for offer in verb.offers(state)],
+        [offer for verb in state.open_verbs() for offer in state.book.verbs[verb].offers(state)],
         state.barred(NEXT_PHASE),
         [*(state.book.verbs[action.verb].choices(state, action._replace(place=None)) or ())]
         if action.form is Form.DRAG

@@ -85,7 +85,7 @@ def choose_then_judge(state, rng, patience):
         rng.shuffle(offers)
         offers = list(islice(filterfalse(state.barred, offers), 6))
     else:
-        offers = [offer for verb in state.open_verbs() for offer in verb.offers(state)]
+        offers = [offer for verb in state.open_verbs() for offer in state.book.verbs[verb].offers(state)]
     while offers:
         if not state.barred(action := pick(state, offers, rng, patience)):
             return action
