@@ -67,9 +67,11 @@ class Configurations(WarVerb):
                 yield Action(self.id, Form.DRAG, (new.id,), old.place, option=AT_ONCE)
 
     def fits(self, state: State, seen: Action) -> bool:
-        if twin_of(seen.piece) not in state.position or not state.is_for("movement", NON_ALLIED):
+        if twin_of(seen.piece) not in state.position or not state.moment.turn:
             return False
         unit, twin, in_play = state[seen.piece], state[twin_of(seen.piece)], self.theatre.is_in_play
+        if not state.is_for("movement", NON_ALLIED) and self.theatre[BOX] not in (unit.place, seen.place):
+            return False
         if seen.form is Form.FLIP:
             # The new counter is turned to match the old.
             return unit.id in state[REPLACED] and unit.back != state[REPLACED][unit.id].back
@@ -102,7 +104,11 @@ class Configurations(WarVerb):
         return next((drag for drag in drags if self.book.verbs[drag.verb].fits(state, drag)), None)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if self._comes_on(state, action) and (move := self._take_over(swapped := state.draft(), action)):
+        is_begun = twin_of(action.piece) in (*state[PUT_AWAY], *state[REPLACED])
+        if not (state.is_for("movement", NON_ALLIED) or is_begun):
+            what = f"switches counters in {state.phase.name}, and may do so only in its own Movement Segments"
+            yield self._fault(state[action.piece], what)
+        elif self._comes_on(state, action) and (move := self._take_over(swapped := state.draft(), action)):
             yield from self.book.verbs[move.verb].objections(swapped, move)
 
     def perform(self, state: State, action: Action) -> None:
