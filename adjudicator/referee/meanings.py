@@ -13,7 +13,7 @@ from adjudicator.engine.state import State
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT, Clues
 from adjudicator.referee.guesses import Guesses
 from adjudicator.referee.overshoots import both_ways
-from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
+from adjudicator.referee.phases import Phases, paid_for_presses
 from adjudicator.referee.plain_dice import PlainDice
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, handles, remark_on
@@ -152,12 +152,14 @@ class Meanings:
         ):
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
-            excuse = partial(self._excuse, done, fault)
+            leeway = self.book.verbs[done.verb if done else Otherwise.id].in_later_phase
             is_passed_over = is_plain and self._is_fresh(reading) and not self._lasts(state, task, done)
             start = self.dice.kept_for_later(reading, task, best) if is_passed_over else reading
             if is_plain and "combat" in state.phase.does and self.guesses.is_announced(state, task):
                 start = start.paying(slips.UNHEEDED)
-            onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
+            onward = partial(
+                self.phases.forgotten, start, task, partial(self._fit, task), most, fault, leeway
+            )
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:
             tried = (task.tried or fault) if has_meaning else task.tried
@@ -180,10 +182,6 @@ class Meanings:
         if is_plain:
             found.append(self.dice.otherwise(reading, task, best if has_meaning else None))
         return chain(*found)
-
-    def _excuse(self, done: Action | None, fault: Finding | None, state: State) -> Excuse | None:
-        leeway = self.book.verbs[done.verb].in_later_phase(state) if done and fault else None
-        return (leeway, fault) if leeway and fault else None
 
     def _is_fresh(self, reading: Reading) -> bool:
         """Whether the last thing to be done was done in this sitting."""

@@ -15,6 +15,7 @@ from adjudicator.engine.state import State
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import handles, put_back
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees
+from adjudicator.rulings import Verdict
 from wargame.sequence import Moment
 
 MOST_PRESSES = 3
@@ -24,8 +25,11 @@ NOT_DONE = (
     r"wait|h[ao](?:ng|ld) on|oops|whoops|sorry|forg[eo]t\w*|missed|(?:one|1) (?:more|last)|too (?:soon|early)"
     r"|not (?:quite )?(?:done|finished)|still"
 )
-Excuse = tuple[Leeway, Finding]
-"""How a fault is taken if its action is read in a later phase."""
+OTHERS_MOVE_SKIPPED = Leeway(
+    "move.phase-unknown",
+    "{} It is allowed in the next {later}, but only if the other side has let its own move go by, which no log shows.",
+    verdict=Verdict.UNCHECKED,
+)
 
 
 class Idle(NamedTuple):
@@ -125,15 +129,17 @@ class Phases:
         task: Task,
         fit: Callable[[State], bool | None],
         most: int,
-        excuse_in: Callable[[State], Excuse | None],
+        fault: Finding | None,
+        leeway_in: Callable[[State], Leeway | None],
     ) -> Branches:
         """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing.
 
-        `excuse_in` is asked of the first phase whose end nobody pressed for.
+        `fault` is what is wrong with it now, and `leeway_in` says how that is taken in a later phase. It is asked of
+        the first phase whose end nobody pressed for.
         """
         start, shown = reading.state, self.timeline.events[reading.at].shown
 
-        def onward(at: Reading, idle: tuple[Idle, ...], count: int, excuse: Excuse | None) -> Branches:
+        def onward(at: Reading, idle: tuple[Idle, ...], count: int, leeway: Leeway | None) -> Branches:
             state = at.state
             if not _may_end(at) or state.moment.turn > self.book.last_turn:
                 return
@@ -142,7 +148,7 @@ class Phases:
                 return
             if supposed and "movement" in state.phase.does:
                 idle += (Idle(state.side, self._idleness(at, task.sign), whole=bool(count)),)
-            excuse = excuse_in(state) if supposed and not count else excuse
+            leeway = leeway_in(state) if fault and supposed and not count else leeway
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
             press = Deed(NEXT_PHASE._replace(guessed=supposed), reading.at, implied=supposed)
             at = at.adding(press, price)
@@ -158,17 +164,28 @@ class Phases:
                         else "The phase button was not pressed"
                     )
                     remark = note("sequence.button-forgotten", f"{why}: {over}.")
-                    remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
-                    found = found.noting(*remarks)
-                    found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
+                    found = found.noting(remark)
+                    if fault and (excuse := leeway or self._unconfirmed(reading, idle, at.state)):
+                        found = found.noting(_excused(excuse, fault, at.state))
+                        found = found.paying(0 if self._has_passed(reading) else excuse.price)
                     found = found.paying(slips.BUTTON_BEHIND * self._is_belied(reading, task.sign))
                 origin = found if task.origin and not found.todo else None
                 yield found.doing(task._replace(rephased=True, origin=origin))
             if not legal and count < most:
                 least = sum(each.price for each in idle if each.whole or each is not idle[-1])
-                yield Later(at.cost + least, partial(onward, at, idle, count, excuse))
+                yield Later(at.cost + least, partial(onward, at, idle, count, leeway))
 
         return onward(reading, (), 0, None)
+
+    def _unconfirmed(self, reading: Reading, idle: tuple[Idle, ...], later: State) -> Leeway | None:
+        """Where the other side's move is supposed to have gone by, and nothing in the logs bears that out yet."""
+        line = self.timeline
+        others = {each.side for each in idle if each.whole and each.price} - {"", later.side}
+        is_silent = any(line.last_play.get(side, -1) < reading.at for side in others)
+        is_pressed_for = self.order(line.table.moment) >= self.order(later.moment)
+        return (
+            OTHERS_MOVE_SKIPPED if is_silent and not (is_pressed_for or self._has_passed(reading)) else None
+        )
 
     def _was_behind(self, reading: Reading) -> bool:
         """Whether the last thing to be done was done with the display on an earlier phase."""

@@ -184,6 +184,17 @@ class Timeline:
         return self.signers.get(index) or self.sides[self.events[index].sitting]
 
     @cached_property
+    def last_play(self) -> dict[str, int]:
+        """The last event in each side's own log, or in which it moves a unit."""
+        found = {}
+        for at, seen in enumerate(self.events):
+            found[self.side_at(at)] = at
+            piece = self.piece_at(seen.event.piece, at) if isinstance(seen.event, ev.Moved) else None
+            if piece and piece.is_unit and piece.on_map:
+                found[self.table.side(piece)] = at
+        return found
+
+    @cached_property
     def _lines(self) -> dict[int, Line]:
         return {
             at: Line(seen.event.text, self.side_at(at), at, self.names.in_order(seen.event.text))

@@ -47,7 +47,7 @@ class Scrambler:
         self.unsaid = None
         """An attack that is not declared yet."""
         self.supported = None
-        """The last such attack that a button was pressed for."""
+        """The target of the last such attack that a button was pressed for."""
 
     def slips_on(self, name, times=1):
         return name in self.slips and self.random.random() < self.rate * times
@@ -182,13 +182,13 @@ class Scrambler:
                 self.write(ev.Attacked(place, action.pieces))
             case Form.CANCEL:
                 # With no move to follow, a table or support stands unless its attack is seen to be called off.
-                is_built_on = state[CHOSEN_TABLE] or self.supported is self.unsaid
+                is_built_on = state[CHOSEN_TABLE] or self.supported == place
                 if self.unsaid and is_built_on and "combat" in state.phase.does:
                     self.write(self.unsaid)
                 self.unsaid = None
                 self.write(*[ev.Cancelled(place)] * (place in self.table.attacks))
             case Form.PRESS:
-                self.supported = self.unsaid
+                self.supported = self.unsaid and self.unsaid.target
                 self.write(ev.Declared(action.option, id_, action.amount))
             case Form.ROLL:
                 self.roll(state, action)
