@@ -5,48 +5,76 @@ this time meets the fault at the die or the drag itself, where they are at hand.
 """
 
 from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from adjudicator.engine import slips
+from adjudicator.engine.findings import Finding, ids
 from adjudicator.referee.overshoots import choice_in
 from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
-from adjudicator.referee.search import Outcome, cheapest
+from adjudicator.referee.search import CROWD_LASTS, Outcome, cheapest
 from adjudicator.referee.trail import Entry, Since
+
+MOST_RETRIALS = 3
+"""One die that is ruled out may only give way to the next."""
+
+
+class Suspect(NamedTuple):
+    at: int
+    fault: int
+    """The event at which that shows."""
 
 
 def best_reading(reader: Reader) -> Outcome:
     end = len(reader.timeline.events)
     first = cheapest([*reader.starts()], reader.branches, end)
     trail = list(first.reading.trail.back())
-    suspects = {_as_read(entry): entry.deed.at for entry in _suspect_rolls(trail)}
-    routes = {
-        choice: e.deed.at for e in trail if (choice := choice_in(e)) and e.deed.at < trail[0].last_fault
-    }
-    if not (suspects or routes):
-        return first
+    last_fault = trail[0].last_fault
+    suspects = {
+        choice: Suspect(e.deed.at, last_fault)
+        for e in trail
+        if (choice := choice_in(e)) and e.deed.at < last_fault
+    } | dict(_suspect_rolls(trail))
 
     def forewarned(reading: Reading) -> Branches:
         is_suspect = _is_loose_roll(reading.trail) and _as_read(reading.trail) in suspects
-        is_suspect |= choice_in(reading.trail) in routes
+        is_suspect |= choice_in(reading.trail) in suspects
         return reader.branches(reading.paying(slips.FAULT * is_suspect))
 
-    starts = first.before(min((*suspects.values(), *routes.values()))) or [*reader.starts()]
-    second = cheapest(starts, forewarned, end)
-    if second.reading.cost >= first.reading.cost:
-        return first
-    return second._replace(
-        crowded=[*(each for each in first.crowded if each.at < starts[0].at), *second.crowded]
-    )
+    for _ in range(MOST_RETRIALS if suspects else 0):
+        starts = first.before(min(each.at for each in suspects.values())) or [*reader.starts()]
+        # Most faults are real, so the rest of the logs is read again only once this stretch has come out better.
+        until = min(max(each.fault for each in suspects.values()) + CROWD_LASTS, end)
+        second = cheapest(starts, forewarned, until)
+        if second.reading.cost < first.cost_at(second.reading.at):
+            second = second if until == end else cheapest(starts, forewarned, end)
+            if second.reading.cost < first.reading.cost:
+                earlier = (each for each in first.crowded if each.at < starts[0].at)
+                return second._replace(crowded=[*earlier, *second.crowded])
+        found = dict(_suspect_rolls(list(second.reading.trail.back())))
+        if found.keys() <= suspects.keys():
+            break
+        suspects |= found
+    return first
 
 
-def _suspect_rolls(trail: list[Entry]) -> Iterator[Entry]:
-    causes = set()
-    for entry in trail:
+def _suspect_rolls(trail: list[Entry]) -> Iterator[tuple[Hashable, Suspect]]:
+    """Those that a fault arose from, and those of its phase that were guessed to be made by or at its pieces."""
+    rolls = [entry for entry in trail if _is_loose_roll(entry)]
+    for entry in reversed(trail):
         for at, fault in (each for each in entry.findings if each[1].is_fault):
             arose = fault.subject.event if isinstance(fault.subject, Since) else at
-            causes.update([arose] if entry.deed.at - arose > NEAR else [])
-    return (entry for entry in trail if entry.deed.at in causes and _is_loose_roll(entry))
+            for roll in (roll for roll in rolls if entry.deed.at - roll.deed.at > NEAR):
+                if roll.deed.at == arose or (roll.moment == entry.moment and _is_guessed_of(roll, fault)):
+                    yield _as_read(roll), Suspect(roll.deed.at, entry.deed.at)
+
+
+def _is_guessed_of(roll: Entry, fault: Finding) -> bool:
+    guess = roll.before.deed.action if roll.before and roll.before.deed.implied else None
+    return bool(
+        guess and (guess.place in fault.places or not set(guess.pieces).isdisjoint(ids(fault.pieces)))
+    )
 
 
 def _is_loose_roll(entry: Entry) -> bool:
@@ -56,5 +84,6 @@ def _is_loose_roll(entry: Entry) -> bool:
 
 
 def _as_read(roll: Entry) -> Hashable:
+    """Not by its event, since a die may wait for its turn."""
     action = roll.deed.action
-    return roll.deed.at, action and (action.verb, action.place)
+    return roll.moment, action and (action.verb, action.place, action.dice)

@@ -56,6 +56,13 @@ class Outcome(NamedTuple):
     crowded: list[Crowded]
     way: Arrival | None
 
+    def cost_at(self, index: int) -> float:
+        """What this reading had cost as it came to an event."""
+        way, cost = self.way, self.reading.cost
+        while way and way.reading.at >= index:
+            cost, way = way.reading.cost, way.before
+        return cost
+
     def before(self, index: int) -> list[Reading]:
         """Where a search can take up the way to this reading, to read an event afresh. Empty if at the very start."""
         way = self.way
