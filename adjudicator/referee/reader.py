@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, INHERITED, MARGIN, Action, Form
@@ -15,7 +16,8 @@ from adjudicator.referee.phases import pressed_early
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import differences, is_kept, put_back
 from adjudicator.referee.timeline import Seen, Timeline
-from adjudicator.referee.trail import Deed, Entry, Trails, agrees, undone
+from adjudicator.referee.trail import Deed, Due, Entry, Trails, agrees, undone
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 
 
@@ -134,7 +136,16 @@ class Reader:
         chores = reading.trail.chores or {}
         if neglected := [id_ for id_ in sign.pieces if id_ in chores]:
             return self._with_chores(reading, sign, neglected)
-        return self._signs(reading, sign)
+        return chain(self._signs(reading, sign), self._by_the_table(reading, sign))
+
+    def _by_the_table(self, reading: Reading, sign: Action) -> Iterator[Later]:
+        """No fault rests on a result that is in doubt, and that has left a unit otherwise than the table shows it."""
+        for id_, due in (reading.trail.chores or {}).items():
+            real, shown = reading.state.position.get(id_), self.timeline.piece_at(id_, reading.at)
+            if due.chore.doubt and real and real.is_unit and shown and real.place != shown.place:
+                yield Later(
+                    reading.cost + _price_of_skipping(due), partial(self._played_on, reading, sign, [id_])
+                )
 
     def _signs(self, reading: Reading, sign: Action) -> Iterator[Reading]:
         index, id_ = reading.at, sign.piece
@@ -195,7 +206,7 @@ class Reader:
             yield reading.doing(Task(sign, index))
         if sign.form in (Form.DRAG, Form.FLIP, Form.AIM, Form.ROLL, Form.PRESS):
             yield Later(
-                reading.cost + slips.FAULT - 1,
+                reading.cost + _price_of_skipping(chores[neglected[0]]) - 1,
                 partial(self._played_on, reading, sign, neglected),
                 needed=True,
             )
@@ -212,7 +223,12 @@ class Reader:
         entry.chores = {id_: due for id_, due in (entry.chores or {}).items() if id_ not in skipped}
         # Of two faults that are as likely, name the one that the players would see first.
         is_play = sign.form not in HANDLING or not chores[neglected[0]].chore.inert
-        yield from self._signs(reading.then(entry, slips.FAULT * len(faults) + (-1 if is_play else 1)), sign)
+        price = sum(slips.VERDICTS[each.verdict] for each in faults) + (-1 if is_play else 1)
+        yield from self._signs(reading.then(entry, price), sign)
+
+
+def _price_of_skipping(due: Due) -> float:
+    return slips.VERDICTS[Verdict.UNCHECKED if due.chore.doubt else Verdict.ILLEGAL]
 
 
 def _waiting(reading: Reading, piece: str) -> Task | None:
