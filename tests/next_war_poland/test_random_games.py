@@ -149,3 +149,12 @@ def test_artillery_may_follow_an_advance_once_and_at_once(then, follows):
 def test_a_victor_that_is_rebuilt_and_then_nudged_owes_no_loss():
     plays, _ = honest_game(opening("next-war-poland", "suwalki-gap"), seed=29167)
     assert accusations(Referee(plays)) == []
+
+
+def test_the_second_strike_phase_waits_for_an_attack_at_sea():
+    opening = "game next-war-poland\nscenario extended-buildup\nempty\nturn 2 reaction-combat\n"
+    ships = "at southern-baltic pl-sag ru-sag.1\n"
+    for attack, may_go_on in (("", True), ("declare mission on ru-sag.1\ndeclare aim on pl-sag\n", False)):
+        verbs = {action.verb for action in judge(opening + ships + attack).state.actions()}
+        assert ("next-step" in verbs) == may_go_on
+        assert verbs.isdisjoint({"fire-aaa", "roll-mission"}) == may_go_on

@@ -131,7 +131,10 @@ class Sequence(WarVerb):
 
     def offers(self, state: State) -> Iterator[Action]:
         is_open = self.of_phase(state) and state[STEP] < Step.OVER and not state[PLANS]
-        if is_open and not any(verb.is_pending(state) for verb in self._in(state[STEP])):
+        # An attack at sea is rolled for as a strike is, and the Second Strike Phase waits for it.
+        is_at_sea = not state[STEP] and "combat" in state.phase.does
+        step = Step.AIR_STRIKES if is_at_sea else state[STEP]
+        if is_open and not any(verb.is_pending(state) for verb in self._in(step)):
             yield self.action()
 
     def perform(self, state: State, action: Action) -> None:
