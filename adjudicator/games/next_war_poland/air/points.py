@@ -9,6 +9,7 @@ from adjudicator.engine.findings import Owed, legal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.support import AIR_POINTS
+from adjudicator.games.next_war_poland.movement.helicopters import FLEEING
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, OPENING_PHASES, WarRule
 from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
@@ -175,6 +176,7 @@ class CapturedBase(WarRoll):
             self.book[Damage].lose_step(state, action.piece, "S6.5.4")
         else:
             state[MISSIONS_USED] = {**state[MISSIONS_USED], action.piece: 2}
+            state[FLEEING] = {**state[FLEEING], action.piece: roll.places[0]}
 
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         state[OVERRUN] |= {action.piece}

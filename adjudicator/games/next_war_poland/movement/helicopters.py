@@ -5,10 +5,22 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, silent, unchecked
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    ids,
+    illegal,
+    legal,
+    names,
+    places_of,
+    silent,
+    unchecked,
+)
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.movement.marches import ELITE_REACTION
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
@@ -28,6 +40,8 @@ AWAY = Fact[Mapping[str, tuple[Place, Moment]]]({})
 """Helicopters that were dragged to an attack: from which base, and when."""
 ADRIFT = Fact[frozenset[tuple[str, Place]]](frozenset(), "phase")
 """Helicopters that were put down far from any combat, and where."""
+FLEEING = Fact[Mapping[str, Place]]({})
+"""Helicopters that a roll has told to leave a captured base, and that base."""
 AIRBASE_LIMIT, ALL_MISSIONS = 3, 2
 NEAR_A_COMBAT = 3
 
@@ -111,8 +125,37 @@ class Helicopters(Ruled, PieceThenPlace):
         pieces = ((self.theatre.grounded(state[id_]), base) for id_, base in state[BASES].items())
         return [piece for piece, base in pieces if piece.place != self.theatre.ground_of(base)]
 
+    def _overstaying(self, state: State) -> list[Piece]:
+        pieces = ((state[id_], base) for id_, base in state[FLEEING].items())
+        return [p for p, base in pieces if p.place == base and self._must_flee(state, p, base)]
+
+    @only_with(FLEEING)
+    def owed(self, state: State) -> Iterator[Owed]:
+        for piece in self._overstaying(state):
+            what = f"rebase {piece.name}, whose base in {self.at(piece.place)} is taken"
+            yield Owed(state.position.side(piece), what, places_of([piece]))
+
+    def _has_refuge(self, state: State, piece: Piece) -> bool:
+        flight = self.action(piece)
+        return any(
+            not self.ruling(state, flight._replace(place=to)).is_fault for to in self.places(state, flight)
+        )
+
+    def _not_fled(self, state: State) -> Iterator[Finding]:
+        """Its owner has until the end of his next full Movement Segment."""
+        for piece in self._overstaying(state):
+            is_late = "movement" in state.phase.does and state.moment.phase != ELITE_REACTION
+            if is_late and self._has_refuge(state, piece):
+                message = (
+                    f"{piece.name} had to leave its captured base in {self.at(piece.place)}, and has not."
+                )
+                yield illegal(
+                    "helicopter.no-base", message, rule="S6.5.4", pieces=(piece,), places=places_of([piece])
+                )
+
     def unfinished(self, state: State) -> Iterator[Finding]:
         """Two may change places, so bases are counted as the segment ends. One that flees may crowd in."""
+        yield from self._not_fled(state)
         for id_, hex_ in sorted(state[ADRIFT]):
             if (piece := state[id_]).place == hex_:
                 yield illegal(
@@ -138,6 +181,10 @@ class Helicopters(Ruled, PieceThenPlace):
                 )
 
     def end_phase(self, state: State) -> None:
+        if state[FLEEING]:
+            ruled = {piece.id for fault in self._not_fled(state) for piece in fault.pieces}
+            left = set(ids(self._overstaying(state))) - ruled
+            state[FLEEING] = {id_: base for id_, base in state[FLEEING].items() if id_ in left}
         if rebased := self._rebased(state):
             state[MISSIONS_USED] = {**state[MISSIONS_USED], **dict.fromkeys(ids(rebased), ALL_MISSIONS)}
             state[REBASED] = state[REBASED].union(ids(rebased))
