@@ -188,6 +188,7 @@ class LeftToPlayers(WarVerb):
             if action.option in self._commands or not action.option:
                 state[BY_HAND] = state[FIRED_ON] = True
                 state[BEGUN] |= {"air-defense"} if action.option else set()
+                state[AIRCRAFT_UP] |= self.terms.advanced and bool(action.option)
         elif action.verb in (Otherwise.id, Handling.id) and action.form in (Form.DRAG, Form.FLIP, Form.ADD):
             self._handled(state, action)
         elif action.form is Form.PRESS and action.piece in state[STRAYS]:

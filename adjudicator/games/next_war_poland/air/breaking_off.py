@@ -13,7 +13,7 @@ from adjudicator.games.next_war_poland.air.dogfights import (
     fight_of,
     leave,
 )
-from adjudicator.games.next_war_poland.air.missions import mission_of
+from adjudicator.games.next_war_poland.air.missions import mission_of, update
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.games.next_war_poland.setting.steps import Stepped
 from adjudicator.games.next_war_poland.setting.theatre import is_a
@@ -55,8 +55,11 @@ class GiveWay(WarVerb):
             leave(self, state, id_)
 
     def after(self, state: State, action: Action) -> None:
-        if state[GIVING_WAY] and action.verb != Shot.id:
+        if (choice := state[GIVING_WAY]) and action.verb != Shot.id:
             state[GIVING_WAY] = None
+            # Its owner may show his choice later.
+            if action.verb != self.id and (mission := mission_of(state, choice[0])):
+                update(state, mission._replace(loose=True))
 
     def words(self, state: State, action: Action) -> str:
         name = state[action.piece].name

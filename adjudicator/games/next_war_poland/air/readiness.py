@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, unchecked
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.state import Fact, State
@@ -159,6 +160,12 @@ class BetweenBoxes(WarVerb):
             or bool(piece.place and piece.place.id == SUPERIORITY)
         )
         return on_display and (resting or piece.id in state[SPENT])
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        """Aircraft are made ready in Reorganization, so the last combat segment is likely to be over."""
+        is_readied = box_of(action.place)[1] == "ready" and box_of(state[action.piece].place)[1] != "ready"
+        if is_readied and state.moment.phase == "second-combat":
+            yield silent(unlikely=slips.OCCASIONAL)
 
     def perform(self, state: State, action: Action) -> None:
         piece, (base, box) = state[action.piece], box_of(action.place)

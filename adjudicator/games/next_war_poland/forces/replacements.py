@@ -171,10 +171,6 @@ class Rebuilding(Ruled, PieceThenPlace):
         if why := self._ineligible(state, unit, place, rebuilt):
             return fault("replacement.not-eligible", why)
         if rebuilt and (why := self._bad_site(state, unit, place)):
-            is_in_doubt = self.book[Control].rests_on_a_route(state, place)
-            if is_in_doubt and not self._bad_site(state, unit, place, if_owned=True):
-                message = f"{deed}. By the routes that I assumed, the enemy took it in passing."
-                return unchecked("replacement.unknown", message, pieces=(unit,), places=(place,))
             return fault("replacement.wrong-place", why, state.world.site(place).reconstructed)
         # NATO's own headquarters take any ally's point, and a log does not show whose [8.7.1].
         if is_a(unit, "hq") and (not rebuilt or unit.face.nation == "nato"):
@@ -252,9 +248,9 @@ class Rebuilding(Ruled, PieceThenPlace):
         )
         return "" if is_safe else f"{near}, or in a friendly city or Land Area"
 
-    def _bad_site(self, state: State, unit: Piece, place: Place, if_owned: bool = False) -> str:
+    def _bad_site(self, state: State, unit: Piece, place: Place) -> str:
         side, theatre = state.position.side(unit), self.theatre
-        owned = if_owned or self.book[Control].holder(state, place) == side
+        owned = self.book[Control].holder(state, place) == side
         if barred := self.campaign.barred(side, place):
             return barred[0]
         if self.terms.advanced:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, places_of
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
@@ -110,6 +111,10 @@ class Configurations(WarVerb):
             yield self._fault(state[action.piece], what)
         elif self._comes_on(state, action) and (move := self._take_over(swapped := state.draft(), action)):
             yield from self.book.verbs[move.verb].objections(swapped, move)
+        if self._comes_on(state, action) and not on_foot(state[action.piece]):
+            twin = twin_of(action.piece)
+            if not self._has_road(state, state[PUT_AWAY].get(twin, state[twin])):
+                yield silent("It is a fault, unless the unit is flown in.", unlikely=slips.RARE)
 
     def perform(self, state: State, action: Action) -> None:
         if self._comes_on(state, action):

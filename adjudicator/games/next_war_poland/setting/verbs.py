@@ -29,7 +29,7 @@ class Ruled(WarVerb):
 
     def report(self, state: State, action: Action) -> None:
         """Before the action changes anything."""
-        if not state.at_fault and (finding := self.ruling(state, action)):
+        if not state.at_fault and (finding := self.ruling(state, action)) and not finding.is_fault:
             state.say(finding)
 
 

@@ -205,7 +205,8 @@ class Winter(WarVerb):
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         is_due = self.terms.campaign and not state[WINTER] and state.moment.turn <= 1
-        return [seen] if is_due and seen.option else []
+        is_plain_roll = len(seen.dice) == 1 and any(self.offers(state))
+        return [seen] if is_due and (seen.option or is_plain_roll) else []
 
     def perform(self, state: State, action: Action) -> None:
         severe = action.total == 9

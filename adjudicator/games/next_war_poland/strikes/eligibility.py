@@ -7,7 +7,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.missions import MISSIONS, SPECIAL_FORCES, Kind, Mission
 from adjudicator.games.next_war_poland.combat.support import SHIP_RANGE, Aid, Support
-from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, OPENING_PHASES, WarRule
 from adjudicator.games.next_war_poland.setting.steps import Sequence as Steps
 from adjudicator.games.next_war_poland.setting.steps import Step
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
@@ -73,7 +73,10 @@ class Eligibility(WarRule):
             return self.book[Steps].is_time_for(state, step) and (
                 bool(state.moment.turn) or side == NON_ALLIED
             )
-        return self.terms.advanced and (kind is Kind.ENGAGEMENT or "combat" in state.phase.does)
+        if kind is Kind.ENGAGEMENT:
+            is_up = self.book[Steps].is_time_for(state, Step.AIR_SUPERIORITY) or bool(state[MISSIONS])
+            return self.terms.advanced and (is_up or state.moment.phase not in OPENING_PHASES)
+        return self.terms.advanced and "combat" in state.phase.does
 
     def is_weasel(self, piece: Piece) -> bool:
         """Whether it strikes a track on the Wild Weasel column."""

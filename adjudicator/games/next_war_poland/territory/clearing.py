@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Details, Finding, Owed, illegal, legal, places_of, unchecked
-from adjudicator.engine.pieces import Piece
+from adjudicator.engine.findings import Details, Finding, Owed, illegal, legal, places_of, silent, unchecked
+from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
@@ -176,6 +176,16 @@ class Clearing(HasOdds, WarRule):
         if action.form is Form.DRAG and "clearing" in state[action.piece].counter.tags:
             self._note_markers(state)
 
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A marker that goes back to its cup shows where the roll was made, and that it was for clearing."""
+        if action.form is not Form.DRAG or "movement" in state.phase.does or is_on_map(action.place):
+            return
+        chit = state[action.piece]
+        if "clearing" in chit.counter.tags and chit.on_map:
+            units = state.position.units_at(chit.place)
+            if any(not self._objection(state, unit) for unit in units):
+                yield silent("There has been no roll for it.", unlikely=slips.UNUSUAL)
+
     def begin_phase(self, state: State) -> None:
         self._note_markers(state)
 
@@ -192,7 +202,7 @@ class Clearing(HasOdds, WarRule):
                     f"The Clearing marker was taken off {self.at(place)}, and I saw no roll for it. "
                     "I no longer hold its units to the limits of clearing."
                 )
-                state.say(unchecked("clearing.unknown", message, places=(place,), unlikely=slips.UNUSUAL))
+                state.say(unchecked("clearing.unknown", message, places=(place,)))
                 state[UNMARKED] |= {place}
 
     def perform(self, state: State, action: Action) -> None:

@@ -19,6 +19,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     on_foot,
 )
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm, site_harm
+from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.sequence import SETUP, Moment
 
@@ -28,6 +29,12 @@ HELD_BY_HEXES = {
     "vilnius": ("5802", "5000"),
     "suduva": ("4703", "5104"),
 }
+BY_CONTROL = {
+    "reinforcement.wrong-place": "reinforcement.unknown",
+    "replacement.wrong-place": "replacement.unknown",
+    "helicopter.no-base": "helicopter.unknown",
+}
+"""Faults that may turn on who holds a place, each with its code where that is in doubt."""
 AFTER_CLEARING = {"reorganization", "reinforcement", "victory"}
 
 OWNERS = Fact[Mapping[Place, str]]({})
@@ -37,7 +44,7 @@ ENTERED = Fact[Mapping[Place, str]]({})
 ENTRIES = Fact[tuple[tuple[str, Place, str], ...]]((), "phase", about=lambda entry: entry[:2])
 """This phase's part of that: the unit, the hex, and the side that had entered it before, if any."""
 CROSSED = Fact[frozenset[Place]](frozenset(), "turn", about=itself)
-"""Towns and airfields that a unit may have taken on its way, and that none has ended a phase in since."""
+"""Towns, airfields and stops that a unit may have taken on its way, and that none has ended a phase in since."""
 PASSED_THROUGH = Fact[frozenset[Place]](frozenset(), about=itself)
 """Those of earlier turns, until they surely change hands or a unit stands there in a Reorganization Phase."""
 LANDED = Fact[frozenset[str]](frozenset(), "turn")
@@ -98,6 +105,25 @@ class Control(WarRule):
         return place in state[PASSED_THROUGH] and not any(
             "control" in piece.counter.tags for piece in state.position.at(place)
         )
+
+    def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
+        """What would be allowed in a place of its side's is no fault where I cannot tell whose that is."""
+        place = action.place
+        if not (objection.is_fault and objection.code in BY_CONTROL and place):
+            return objection
+        if not (place in state[DOUBTFUL] | state[UNMARKED] or self.rests_on_a_route(state, place)):
+            return objection
+        verb, supposed = self.book.verbs[action.verb], state.draft()
+        supposed[OWNERS] = {**state[OWNERS], place: verb.side_of(state, action)}
+        if any(each.code == objection.code for each in verb.objections(supposed, action)):
+            return objection
+        doubt = (
+            f"the enemy took {self.at(place)} only in passing, by the routes that I assumed"
+            if self.rests_on_a_route(state, place)
+            else f"I could not follow the clearing of {self.at(place)}"
+        )
+        code, message = BY_CONTROL[objection.code], f"{objection.message} But {doubt}."
+        return replace(objection, verdict=Verdict.UNCHECKED, code=code, message=message)
 
     def is_contested(self, state: State, area: Place) -> bool:
         both = all(self.stack(state, area, side) for side in self.game.sides)
@@ -207,7 +233,7 @@ class Control(WarRule):
             is_only_way = in_passing and place != passage.end and passage.enters({place})
             # Troops on foot may have flown over it, with nothing in the log to show that.
             is_sure = is_only_way and not (on_foot(passage.unit) or is_a(passage.unit, "vdv"))
-            if in_passing:
+            if in_passing or (place == passage.end and not self.theatre.is_built_up(place)):
                 state[CROSSED] = state[CROSSED] - {place} if is_sure else state[CROSSED] | {place}
             if place == passage.end or is_only_way:
                 state[ENTRIES] += ((passage.unit.id, place, state[ENTERED].get(place, "")),)
