@@ -142,10 +142,10 @@ class Helicopters(Ruled, PieceThenPlace):
         )
 
     def _not_fled(self, state: State) -> Iterator[Finding]:
-        """Its owner has until the end of his next full Movement Segment."""
+        """Its owner has until the end of his next full Movement Segment. One that has set out may be turned back."""
         for piece in self._overstaying(state):
             is_late = "movement" in state.phase.does and state.moment.phase != ELITE_REACTION
-            if is_late and self._has_refuge(state, piece):
+            if is_late and piece.id not in state[BASES] and self._has_refuge(state, piece):
                 message = (
                     f"{piece.name} had to leave its captured base in {self.at(piece.place)}, and has not."
                 )
