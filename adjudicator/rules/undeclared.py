@@ -11,7 +11,7 @@ from adjudicator.rules.attacking import Attacking, holder
 from adjudicator.rules.claims import TO
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.fights import FIGHTS, PLANS, have_attacked
-from adjudicator.rules.inferred import Attackers, selections
+from adjudicator.rules.inferred import MOST_GUESSED, Attackers, selections
 from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.scene import Scene
@@ -42,6 +42,11 @@ class Undeclared(Attacking, Verb):
         guesses = list(super().guesses_from(state, hints))
         yield from guesses
         hinted = {guess.place for guess in guesses}
+        for target, units in self.openings(state).items():
+            # So many are guessed at by whole stacks, which the chat need not keep to.
+            named = ids(filter(hints.names_piece, units)) if len(units) > MOST_GUESSED else ()
+            if named and target in hinted:
+                yield Action(self.id, Form.AIM, named, target)
         shown_later = {
             target
             for target, units in self.openings(state).items()
