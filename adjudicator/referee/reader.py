@@ -13,6 +13,7 @@ from adjudicator.engine.state import State
 from adjudicator.referee.chat.remarks import ChatReader
 from adjudicator.referee.meanings import Meanings
 from adjudicator.referee.phases import pressed_early
+from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import differences, is_kept, put_back
 from adjudicator.referee.timeline import Seen, Timeline
@@ -197,7 +198,13 @@ class Reader:
             if real.place == shown.place if sign.form is Form.DRAG else real.back == shown.back:
                 yield reading
                 return
-            if chores[id_].chore.inert or seen.next_touch:
+            # If the chore is in doubt, a piece that is left there is likelier to be in play.
+            chore = chores[id_].chore
+            if (
+                0 < seen.next_touch - index <= NEAR
+                if chore.doubt and real.is_unit
+                else chore.inert or seen.next_touch
+            ):
                 yield reading.paying(slips.PUSHED_ABOUT)
             was = self.timeline.piece_at(id_, index - 1)
             if sign.form is Form.DRAG and was and was.place == real.place:

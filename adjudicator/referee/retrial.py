@@ -60,21 +60,24 @@ def best_reading(reader: Reader) -> Outcome:
 
 
 def _suspect_rolls(trail: list[Entry]) -> Iterator[tuple[Hashable, Suspect]]:
-    """Those that a fault arose from, and those of its phase that were guessed to be made by or at its pieces."""
+    """Those that a fault arose from, and those of its turn that bear on it."""
     rolls = [entry for entry in trail if _is_loose_roll(entry)]
     for entry in reversed(trail):
         for at, fault in (each for each in entry.findings if each[1].is_fault):
             arose = fault.subject.event if isinstance(fault.subject, Since) else at
             for roll in (roll for roll in rolls if entry.deed.at - roll.deed.at > NEAR):
-                if roll.deed.at == arose or (roll.moment == entry.moment and _is_guessed_of(roll, fault)):
+                if roll.deed.at == arose or (
+                    roll.moment.turn == entry.moment.turn and _bears_on(roll, fault)
+                ):
                     yield _as_read(roll), Suspect(roll.deed.at, entry.deed.at)
 
 
-def _is_guessed_of(roll: Entry, fault: Finding) -> bool:
-    guess = roll.before.deed.action if roll.before and roll.before.deed.implied else None
-    return bool(
-        guess and (guess.place in fault.places or not set(guess.pieces).isdisjoint(ids(fault.pieces)))
-    )
+def _bears_on(roll: Entry, fault: Finding) -> bool:
+    """It was rolled for the fault's place, or it or the action that it implies was guessed to be its pieces'."""
+    deeds = (roll.deed, roll.before.deed) if roll.before else ()
+    guessed = {id_ for deed in deeds if deed.action and deed.action.guessed for id_ in deed.action.pieces}
+    place = roll.deed.action and roll.deed.action.place
+    return place in fault.places or not guessed.isdisjoint(ids(fault.pieces))
 
 
 def _is_loose_roll(entry: Entry) -> bool:
