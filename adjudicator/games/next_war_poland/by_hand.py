@@ -53,6 +53,8 @@ STRAYS = Fact[Mapping[str, str]]({}, "phase")
 """Pieces that were handled for no reason yet seen, each with its procedure. A mission may still be named for one."""
 LAST_UNFOLLOWED = Fact[int | None](None)
 """The latest turn in which something that may cost steps was not followed."""
+SHOT_AT = Fact[frozenset[str]](frozenset(), "phase")
+"""Pieces that a roll was made at which fitted nothing, so that they may have flown."""
 JUST_FLIPPED = Fact[Action | None](None, "phase")
 STRUCK = Fact(False, "phase")
 FIRED_ON = Fact(False, "phase")
@@ -189,6 +191,7 @@ class LeftToPlayers(WarVerb):
                 state[BY_HAND] = state[FIRED_ON] = True
                 state[BEGUN] |= {"air-defense"} if action.option else set()
                 state[AIRCRAFT_UP] |= self.terms.advanced and bool(action.option)
+                state[SHOT_AT] = state[SHOT_AT].union(action.pieces)
         elif action.verb in (Otherwise.id, Handling.id) and action.form in (Form.DRAG, Form.FLIP, Form.ADD):
             self._handled(state, action)
         elif action.form is Form.PRESS and action.piece in state[STRAYS]:
@@ -256,18 +259,20 @@ class TurnedBack(WarVerb):
     forms = (Form.DRAG,)
 
     def fits(self, state: State, seen: Action) -> bool:
-        mission = mission_of(state, seen.piece)
-        is_in_doubt = (
-            mission and mission.loose and mission.kind in TRANSPORTS and seen.piece in mission.flying
-        )
-        return bool(
-            mission and is_in_doubt and seen.place and self.theatre.ground_of(seen.place) == mission.start
-        )
+        mission, journey = mission_of(state, seen.piece), state[JOURNEYS].get(seen.piece)
+        to = seen.place and self.theatre.ground_of(seen.place)
+        if mission:
+            return (
+                mission.loose
+                and mission.kind in TRANSPORTS
+                and seen.piece in mission.flying
+                and to == mission.start
+            )
+        return bool(journey and seen.piece in state[SHOT_AT] and to == journey.starts[0].place)
 
     def perform(self, state: State, action: Action) -> None:
-        mission = mission_of(state, action.piece)
-        assert mission
-        update(state, mission._replace(gone=mission.gone | {action.piece}))
+        if mission := mission_of(state, action.piece):
+            update(state, mission._replace(gone=mission.gone | {action.piece}))
         state.handle(action)
         state[LANDED] -= {action.piece}
         self.book[Control].take_back(state, action.piece)

@@ -15,6 +15,7 @@ from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.rules.chart_rolls import ChartRoll
+from adjudicator.rules.supply import OUT
 
 
 class MissionRoll(WarRoll):
@@ -79,7 +80,8 @@ class MissionRoll(WarRoll):
         """A plain die may be for the next roll of any mission."""
         if not seen.option:
             missions = state[MISSIONS] if len(seen.dice) == 1 else ()
-            is_unsure = self._has_rivals(state)
+            # It may also be for emergency supply.
+            is_unsure = self._has_rivals(state) or bool(self.terms.advanced and state[OUT])
             return [
                 self._action(mission, due.piece)._replace(
                     dice=seen.dice, guessed=is_unsure or not mission.target, by=seen.by or BOTH

@@ -115,7 +115,8 @@ class Logistics(Supply, WarRule):
             )
         if not (self.terms.advanced and state.moment.turn):
             return
-        if is_unread(action) and state.moment.phase in (*OPENING_PHASES, "reaction-combat"):
+        is_guess = is_unread(action) or (action.guessed and action.dice and state[OUT])
+        if is_guess and state.moment.phase in (*OPENING_PHASES, "reaction-combat"):
             state[MAYBE_DROPPED] = True
         # A marker comes off for the line that there is now, whatever the enemy does next.
         if action.form in (Form.UNMARK, Form.REMOVE):
