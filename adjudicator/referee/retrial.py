@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from adjudicator.engine import slips
-from adjudicator.engine.findings import Finding, ids
+from adjudicator.engine.findings import Finding, ids, places_of
 from adjudicator.referee.overshoots import choice_in
 from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reader import Reader
@@ -28,7 +28,7 @@ class Suspect(NamedTuple):
 
 def best_reading(reader: Reader) -> Outcome:
     end = len(reader.timeline.events)
-    first = cheapest([*reader.starts()], reader.branches, end)
+    best = first = cheapest([*reader.starts()], reader.branches, end)
     trail = list(first.reading.trail.back())
     last_fault = trail[0].last_fault
     suspects = {
@@ -47,16 +47,16 @@ def best_reading(reader: Reader) -> Outcome:
         # Most faults are real, so the rest of the logs is read again only once this stretch has come out better.
         until = min(max(each.fault for each in suspects.values()) + CROWD_LASTS, end)
         second = cheapest(starts, forewarned, until)
-        if second.reading.cost < first.cost_at(second.reading.at):
+        if second.reading.cost < best.cost_at(second.reading.at):
             second = second if until == end else cheapest(starts, forewarned, end)
-            if second.reading.cost < first.reading.cost:
+            if second.reading.cost < best.reading.cost:
                 earlier = (each for each in first.crowded if each.at < starts[0].at)
-                return second._replace(crowded=[*earlier, *second.crowded])
+                best = second._replace(crowded=[*earlier, *second.crowded])
         found = dict(_suspect_rolls(list(second.reading.trail.back())))
         if found.keys() <= suspects.keys():
             break
         suspects |= found
-    return first
+    return best
 
 
 def _suspect_rolls(trail: list[Entry]) -> Iterator[tuple[Hashable, Suspect]]:
@@ -77,7 +77,7 @@ def _bears_on(roll: Entry, fault: Finding) -> bool:
     deeds = (roll.deed, roll.before.deed) if roll.before else ()
     guessed = {id_ for deed in deeds if deed.action and deed.action.guessed for id_ in deed.action.pieces}
     place = roll.deed.action and roll.deed.action.place
-    return place in fault.places or not guessed.isdisjoint(ids(fault.pieces))
+    return place in (*fault.places, *places_of(fault.pieces)) or not guessed.isdisjoint(ids(fault.pieces))
 
 
 def _is_loose_roll(entry: Entry) -> bool:
