@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action, Form
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
@@ -13,6 +14,7 @@ from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, FIRE_FLAK
 from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
 from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
+from adjudicator.games.next_war_poland.setting.steps import STEP
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
@@ -52,6 +54,11 @@ class Attackers(Attack, WarRule):
             each for each in guesses if aim and (each.place, {*each.pieces}) == (aim.place, {*aim.pieces})
         ]
         return (each for each in guesses if not same or each.place != same[0].place or each in same)
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        yield from super().doubts(state, guess, hints)
+        if state[STEP] and not hints.names_place(guess.place):
+            yield silent("the Second Strike Phase has begun", unlikely=slips.RARE)
 
     def perform(self, state: State, action: Action) -> None:
         """An attack that was inferred for its roll, and is declared straight afterwards, is no new one."""
