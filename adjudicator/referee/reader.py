@@ -199,12 +199,9 @@ class Reader:
                 yield reading
                 return
             # If the chore is in doubt, a piece that is left there is likelier to be in play.
-            chore = chores[id_].chore
-            if (
-                0 < seen.next_touch - index <= NEAR
-                if chore.doubt and real.is_unit
-                else chore.inert or seen.next_touch
-            ):
+            chore, is_moved_on = chores[id_].chore, 0 < seen.next_touch - index <= NEAR
+            is_in_play = chore.doubt and real.is_unit and not is_moved_on
+            if (chore.inert or seen.next_touch) and not is_in_play:
                 yield reading.paying(slips.PUSHED_ABOUT)
             was = self.timeline.piece_at(id_, index - 1)
             if sign.form is Form.DRAG and was and was.place == real.place:

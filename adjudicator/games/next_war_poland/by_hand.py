@@ -54,7 +54,7 @@ STRAYS = Fact[Mapping[str, str]]({}, "phase")
 LAST_UNFOLLOWED = Fact[int | None](None)
 """The latest turn in which something that may cost steps was not followed."""
 SHOT_AT = Fact[frozenset[str]](frozenset(), "phase")
-"""Pieces that a roll was made at which fitted nothing, so that they may have flown."""
+"""Pieces that a command named though it fitted nothing. They may have flown, and been fired on."""
 JUST_FLIPPED = Fact[Action | None](None, "phase")
 STRUCK = Fact(False, "phase")
 FIRED_ON = Fact(False, "phase")
