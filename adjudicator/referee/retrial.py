@@ -14,6 +14,7 @@ from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
 from adjudicator.referee.search import CROWD_LASTS, Outcome, cheapest
+from adjudicator.referee.timeline import Timeline
 from adjudicator.referee.trail import Entry, Since
 
 MOST_RETRIALS = 3
@@ -27,7 +28,7 @@ class Suspect(NamedTuple):
 
 
 def best_reading(reader: Reader) -> Outcome:
-    end = len(reader.timeline.events)
+    line, end = reader.timeline, len(reader.timeline.events)
     best = first = cheapest([*reader.starts()], reader.branches, end)
     trail = list(first.reading.trail.back())
     last_fault = trail[0].last_fault
@@ -35,7 +36,7 @@ def best_reading(reader: Reader) -> Outcome:
         choice: Suspect(e.deed.at, last_fault)
         for e in trail
         if (choice := choice_in(e)) and e.deed.at < last_fault
-    } | dict(_suspect_rolls(trail))
+    } | dict(_suspect_rolls(trail, line))
 
     def forewarned(reading: Reading) -> Branches:
         is_suspect = _is_loose_roll(reading.trail) and _as_read(reading.trail) in suspects
@@ -52,23 +53,24 @@ def best_reading(reader: Reader) -> Outcome:
             if second.reading.cost < best.reading.cost:
                 earlier = (each for each in first.crowded if each.at < starts[0].at)
                 best = second._replace(crowded=[*earlier, *second.crowded])
-        found = dict(_suspect_rolls(list(second.reading.trail.back())))
+        # Faults that only this search has met are of its own making.
+        faults, again = {each.fault for each in suspects.values()}, list(second.reading.trail.back())
+        found = {roll: each for roll, each in _suspect_rolls(again, line) if each.fault in faults}
         if found.keys() <= suspects.keys():
             break
         suspects |= found
     return best
 
 
-def _suspect_rolls(trail: list[Entry]) -> Iterator[tuple[Hashable, Suspect]]:
-    """Those that a fault arose from, and those of its turn that bear on it."""
+def _suspect_rolls(trail: list[Entry], line: Timeline) -> Iterator[tuple[Hashable, Suspect]]:
+    """Those that a fault arose from, and those of its turn that bear on it and that nothing bears out."""
     rolls = [entry for entry in trail if _is_loose_roll(entry)]
     for entry in reversed(trail):
         for at, fault in (each for each in entry.findings if each[1].is_fault):
             arose = fault.subject.event if isinstance(fault.subject, Since) else at
             for roll in (roll for roll in rolls if entry.deed.at - roll.deed.at > NEAR):
-                if roll.deed.at == arose or (
-                    roll.moment.turn == entry.moment.turn and _bears_on(roll, fault)
-                ):
+                is_related = roll.moment.turn == entry.moment.turn and _bears_on(roll, fault)
+                if roll.deed.at == arose or (is_related and not _is_borne_out(roll, line)):
                     yield _as_read(roll), Suspect(roll.deed.at, entry.deed.at)
 
 
@@ -78,6 +80,15 @@ def _bears_on(roll: Entry, fault: Finding) -> bool:
     guessed = {id_ for deed in deeds if deed.action and deed.action.guessed for id_ in deed.action.pieces}
     place = roll.deed.action and roll.deed.action.place
     return place in (*fault.places, *places_of(fault.pieces)) or not guessed.isdisjoint(ids(fault.pieces))
+
+
+def _is_borne_out(roll: Entry, line: Timeline) -> bool:
+    """Whether the chat names its place, or a piece that it is made by or at is handled next."""
+    action, at = roll.deed.action, roll.deed.at
+    if action is None or line.talk(at).names_place(action.place):
+        return True
+    handled = (line.piece_at(sign.piece, at) for sign in line.handled_next(at))
+    return any(p and (p.id in action.pieces or (p.place and p.place == action.place)) for p in handled)
 
 
 def _is_loose_roll(entry: Entry) -> bool:
