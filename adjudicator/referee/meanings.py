@@ -196,12 +196,13 @@ class Meanings:
         return any(action == roll for _, action in self.of(later, task))
 
     def _fit(self, task: Task, state: State) -> bool | None:
-        """Whether a sign is legal in a state. None if it means nothing there."""
+        """Whether a sign is legal in a state, and not far-fetched. None if it means nothing there."""
         meanings = [(verb, action) for verb, action in self.of(state, task) if verb.opens_phase]
         if not meanings:
             return False if next(self.guesses.candidates(state, task), None) else None
         # What only a player's absence would excuse may be a plain move of a later phase.
-        return any(not any(each.is_fault for each in state.force(a).objections) for _, a in meanings)
+        objections = (state.force(action).objections for _, action in meanings)
+        return any(not any(o.is_fault or o.unlikely >= slips.RARE for o in each) for each in objections)
 
     def _side_of(self, task: Task, state: State, even_at_fault: bool) -> str | None:
         meanings = self.of(state, task)

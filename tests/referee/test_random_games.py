@@ -247,3 +247,9 @@ def test_correction_mode_that_is_left_on_accuses_nobody_and_hides_no_attack():
         rulings = Referee([log]).rulings
         assert faults(rulings) == [], at
         assert sum(ruling.code == "combat.resolved" for ruling in rulings) == attacks > 0, at
+
+
+def test_a_die_that_could_just_be_for_one_phase_is_still_tried_in_the_next():
+    # The button is two phases behind an attack in the chat, and a traffic roll lies between.
+    plays, _ = honest_game(opening("visegrad"), 51178, turns=7)
+    assert accusations(Referee(plays)) == []
