@@ -25,7 +25,7 @@ from adjudicator.games.next_war_poland.territory.control import (
     LANDED,
     OWNERS,
     PERMANENT,
-    UNMARKED,
+    UNROLLED,
     Control,
 )
 from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, to_reach
@@ -203,7 +203,7 @@ class Clearing(HasOdds, WarRule):
                     "I no longer hold its units to the limits of clearing."
                 )
                 state.say(unchecked("clearing.unknown", message, places=(place,)))
-                state[UNMARKED] |= {place}
+                state[UNROLLED] |= {place}
 
     def perform(self, state: State, action: Action) -> None:
         if not action.piece:

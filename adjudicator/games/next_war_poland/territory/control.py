@@ -51,12 +51,17 @@ LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
 """Places whose clearing could not be followed, so that the markers are trusted."""
-UNMARKED = Fact[frozenset[Place]](frozenset())
+UNROLLED = Fact[frozenset[Place]](frozenset())
 """Places that lost their Clearing marker with no roll that I saw. That earns no control."""
 SWEDEN = Fact("")
 """The side that it has joined, or `neutral` once it is sure to stay out."""
 CLAIMS = Fact[Mapping[str, Moment]]({})
 """Control markers that have been put down, and not yet ruled on."""
+
+
+def _unfollowed(state: State) -> frozenset[Place]:
+    """The places that may have been cleared, for all that the logs show."""
+    return state[DOUBTFUL] | state[UNROLLED]
 
 
 class Control(WarRule):
@@ -79,7 +84,7 @@ class Control(WarRule):
                 frozenset(pair for pair in state[OWNERS].items() if pair[0] in built_up),
                 frozenset(pair for pair in state[ENTERED].items() if pair[0] in built_up),
                 frozenset((marker.id, marker.place) for marker in markers if marker.on_map),
-                state[DOUBTFUL] | state[UNMARKED],
+                _unfollowed(state),
             )
 
         return state.remember("control", work_out)
@@ -111,7 +116,7 @@ class Control(WarRule):
         place = action.place
         if not (objection.is_fault and objection.code in BY_CONTROL and place):
             return objection
-        if not (place in state[DOUBTFUL] | state[UNMARKED] or self.rests_on_a_route(state, place)):
+        if not (place in _unfollowed(state) or self.rests_on_a_route(state, place)):
             return objection
         verb, supposed = self.book.verbs[action.verb], state.draft()
         supposed[OWNERS] = {**state[OWNERS], place: verb.side_of(state, action)}
@@ -171,9 +176,7 @@ class Control(WarRule):
         is_due = state[ENTERED].get(place) == side and any(
             map(is_combat_unit, self.stack(state, place, side))
         )
-        return (is_due and place not in state[DOUBTFUL] | state[UNMARKED]) or self.chit_in(
-            state, place
-        ) is not None
+        return (is_due and place not in _unfollowed(state)) or self.chit_in(state, place) is not None
 
     def keys_of(self, area: Place) -> tuple[Place, ...]:
         """The hexes whose control decides a Land Area's, if any do."""
