@@ -12,8 +12,9 @@ from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import State
 from adjudicator.referee.added_views import Attack, Move, Table, ruling_in, shown
+from adjudicator.referee.joining import Logs
 from adjudicator.referee.record import Record
-from adjudicator.referee.timeline import Logs, Timeline
+from adjudicator.referee.timeline import Timeline
 from adjudicator.referee.trail import Entry
 from wargame.errors import InputError
 from wargame.places import Place

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
+from adjudicator.referee.joining import Logs
 from adjudicator.referee.queue import NEAR
 from adjudicator.referee.search import CROWD_LASTS, Crowded
-from adjudicator.referee.timeline import Logs, Timeline
+from adjudicator.referee.timeline import Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
 from wargame.sequence import Moment

@@ -6,12 +6,13 @@ from adjudicator.engine.findings import Owed, Tally
 from adjudicator.engine.records import record
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
+from adjudicator.referee.joining import Logs
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.record import Record
 from adjudicator.referee.retrial import best_reading
 from adjudicator.referee.rulesets import rules_of
 from adjudicator.referee.second_opinion import add_second_opinions
-from adjudicator.referee.timeline import Logs, Timeline
+from adjudicator.referee.timeline import Timeline
 from adjudicator.referee.trail import FRESH, Entry
 from adjudicator.table.play import Play
 

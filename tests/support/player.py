@@ -7,7 +7,7 @@ from itertools import groupby
 
 from adjudicator.engine.rulebook import following
 from adjudicator.logs.writer import log_bytes
-from adjudicator.referee.timeline import Logs
+from adjudicator.referee.joining import Logs
 from adjudicator.table import events as ev
 from adjudicator.table.position import starting_position
 from builder.art.pictures import Pictures
